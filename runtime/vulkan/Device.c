@@ -72,6 +72,21 @@ int fftc_vulkan_adopt(const fftc_vulkan_handles *handles,
   return status;
 }
 
+/// Prefers a family that cannot draw: on NVIDIA's GPUs, its kernels get twice
+/// the shared memory of a multiprocessor.
+static bool chooseFamily(const Vulkan *api, VkPhysicalDevice physical,
+                         uint32_t *chosen) {
+  VkQueueFamilyProperties families[kMostFamilies];
+  uint32_t count = listFamilies(api, physical, families);
+  const uint32_t masks[] = {VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT,
+                            VK_QUEUE_COMPUTE_BIT};
+  for (size_t i = 0; i < sizeof masks / sizeof *masks; ++i)
+    for (*chosen = 0; *chosen < count; ++*chosen)
+      if ((families[*chosen].queueFlags & masks[i]) == VK_QUEUE_COMPUTE_BIT)
+        return true;
+  return false;
+}
+
 /// Fills in all handles but the instance.
 static int createDevice(const Vulkan *api, int index,
                         fftc_vulkan_handles *handles) {
@@ -79,12 +94,8 @@ static int createDevice(const Vulkan *api, int index,
   fftc_vulkan_info has;
   TRY(fftc_find_physical_device(api, handles->instance, index, &physical));
   fftc_describe_physical_device(api, physical, &has);
-  VkQueueFamilyProperties families[kMostFamilies];
-  uint32_t family = 0, count = listFamilies(api, physical, families);
-  while (family < count &&
-         !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT))
-    ++family;
-  if (!has.is_usable || family == count)
+  uint32_t family;
+  if (!has.is_usable || !chooseFamily(api, physical, &family))
     return FFTC_RT_NO_VULKAN_DEVICE;
 
   Features features;

@@ -2,12 +2,15 @@
 // limit that $FAULT names.
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vulkan/vulkan.h>
 
 static PFN_vkGetPhysicalDeviceFeatures2 getFeatures;
 static PFN_vkGetPhysicalDeviceProperties2 getProperties;
+static PFN_vkGetPhysicalDeviceQueueFamilyProperties getFamilies;
+static PFN_vkGetDeviceQueue getQueue;
 static PFN_vkCmdDispatch dispatch;
 
 static int has(const char *fault) { return !strcmp(getenv("FAULT"), fault); }
@@ -31,6 +34,22 @@ static void lowerLimits(VkPhysicalDevice device,
     memory->maxMemoryAllocationSize = 4096;
 }
 
+/// Makes three families of lavapipe's one, as a discrete GPU has.
+static void addFamilies(VkPhysicalDevice device, uint32_t *count,
+                        VkQueueFamilyProperties *all) {
+  getFamilies(device, count, all);
+  *count = 3;
+  all[1] = all[2] = all[0];
+  all[1].queueFlags = VK_QUEUE_TRANSFER_BIT;
+  all[2].queueFlags = VK_QUEUE_TRANSFER_BIT | VK_QUEUE_COMPUTE_BIT;
+}
+
+static void reportFamily(VkDevice device, uint32_t family, uint32_t index,
+                         VkQueue *queue) {
+  printf("family %u\n", family);
+  getQueue(device, family, index, queue);
+}
+
 static void checkDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y,
                           uint32_t z) {
   if (has("blocks") && x > 3)
@@ -51,6 +70,10 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance,
   WRAP(vkGetPhysicalDeviceFeatures2, getFeatures, lowerFeatures)
   WRAP(vkGetPhysicalDeviceProperties2, getProperties, lowerLimits)
   WRAP(vkCmdDispatch, dispatch, checkDispatch)
+  if (has("families")) {
+    WRAP(vkGetPhysicalDeviceQueueFamilyProperties, getFamilies, addFamilies)
+    WRAP(vkGetDeviceQueue, getQueue, reportFamily)
+  }
   if (has("lost") && !strcmp(name, "vkQueueSubmit"))
     return (PFN_vkVoidFunction)loseDevice;
   return real;
