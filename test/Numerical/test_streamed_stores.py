@@ -1,4 +1,4 @@
-"""Plans for Zen, whose largest loops store past the caches."""
+"""Plans for Zen and Xeons, whose largest loops store past the caches."""
 
 from ctypes import c_void_p
 
@@ -10,13 +10,19 @@ from test_threads import Subject, check_bits
 
 
 @pytest.mark.parametrize(
-    ("cpu", "shape"), [("znver1", (2**20,)), ("znver1", (1024, 1280)), ("znver2", (2**21,))]
+    ("cpu", "level", "shape"),
+    [
+        ("znver1", "x86-64-v3", (2**20,)),
+        ("znver1", "x86-64-v3", (1024, 1280)),
+        ("znver2", "x86-64-v3", (2**21,)),
+        ("sapphirerapids", "x86-64-v4", (2**21,)),
+    ],
 )
-def test_any_alignment_and_threads_give_the_same_bits(cpu, shape, tmp_path):
+def test_any_alignment_and_threads_give_the_same_bits(cpu, level, shape, tmp_path):
     subject = Subject(f"DFT({', '.join(map(str, shape))}) · x", shape)
     library = subject.compile(tmp_path, f"--cpu={cpu}")
     assert "vmovntps" in run(FFTC, tmp_path / "k.fftc", f"--cpu={cpu}", "--emit=asm")
-    skip_unless_host_runs("x86-64-v3")
+    skip_unless_host_runs(level)
     x = np.random.default_rng(0).uniform(-1, 1, subject.scalars).astype(np.float32)
     memory = np.empty(subject.scalars + 32, np.float32)
     results = set()

@@ -33,13 +33,14 @@ static std::pair<Cache, Cache> getCaches(StringRef cpu) {
       .Default({{32, 8}, {256, 4}});
 }
 
-/// On Zen, that is the L3 cache that a core can reach. Other processors are
-/// unmeasured.
+/// On Zen, that is the L3 cache that a core can reach. A Xeon's is larger, but
+/// shared by all cores. Other processors are unmeasured.
 static int64_t getStreamedMebibytes(StringRef cpu) {
   return StringSwitch<int64_t>(cpu)
       .Case("znver1", 8)
       .Case("znver2", 16)
       .StartsWith("znver", 32)
+      .EndsWith("rapids", 16)
       .Default(0);
 }
 
