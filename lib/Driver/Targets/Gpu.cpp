@@ -125,9 +125,10 @@ static Expected<Gpu> selectAmdGpu(StringRef name) {
 // Vulkan and WebGPU
 //===----------------------------------------------------------------------===//
 
-/// Neither tells much but the limits of a workgroup. The rest is an H100's.
+/// Neither tells much but the limits of a workgroup. The rest is an H100's,
+/// where shaders get less shared memory than CUDA's kernels do.
 static std::optional<Gpu> describeShaderGpu(TargetKind kind, StringRef name) {
-  Device device{.poolBytes = Device().sharedBytes,
+  Device device{.poolBytes = 100 << 10,
                 .hasF64 = kind == TargetKind::Vulkan,
                 .hasRelays = false,
                 .isExact = false};
