@@ -10,9 +10,9 @@
 #include <complex.h>
 #include <fftw3-mpi.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #ifdef SINGLE
 #define API(name) fftwf_##name
@@ -27,10 +27,24 @@ static double reduce(double value, MPI_Op operation) {
   return value;
 }
 
-static double getPeakBytes(void) {
-  struct rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024.0 * (double)usage.ru_maxrss;
+static double readBytes(const char *path, const char *field) {
+  FILE *file = fopen(path, "r");
+  char line[256];
+  double kibibytes = NAN;
+  while (file && fgets(line, sizeof line, file))
+    if (strncmp(line, field, strlen(field)) == 0)
+      kibibytes = strtod(line + strlen(field), NULL);
+  if (file)
+    fclose(file);
+  return 1024 * kibibytes;
+}
+
+/// MPI maps each rank's segment into its peers, so those pages are divided
+/// among all that have touched them.
+static double getResidentBytes(const char *field) {
+  return readBytes("/proc/self/status", field) -
+         readBytes("/proc/self/status", "RssShmem:") +
+         readBytes("/proc/self/smaps_rollup", "Pss_Shmem:");
 }
 
 static double noise(ptrdiff_t index) {
@@ -56,7 +70,7 @@ int main(int argc, char **argv) {
   if (wisdom)
     API(import_wisdom_from_filename)(wisdom);
 
-  double before = getPeakBytes();
+  double before = getResidentBytes("VmRSS:");
   ptrdiff_t room = API(mpi_local_size_transposed)(
       rank, lengths, MPI_COMM_WORLD, count, start, count + 1, start + 1);
   Real *in = API(alloc_real)(2 * room),
@@ -91,7 +105,7 @@ int main(int argc, char **argv) {
   checksum = reduce(checksum, MPI_SUM) / (double)scalars;
   double share = reduce(
       (double)(count[0] * (scalars / lengths[0]) * sizeof(Real)), MPI_MAX);
-  double memory = reduce(getPeakBytes() - before, MPI_MAX) / share;
+  double memory = reduce(getResidentBytes("VmHWM:") - before, MPI_MAX) / share;
   if (self == 0)
     printf("%s %.9f %.3f %.12g\n", API(version), best, memory, checksum);
   API(destroy_plan)(plan);
