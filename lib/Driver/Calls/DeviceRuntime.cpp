@@ -119,6 +119,8 @@ Expected<DeviceRuntime &> DeviceRuntime::open(TargetKind kind) {
   if (!opened)
     return opened.takeError();
   device = opened->release();
+  device->dozes = !device->isSoftware &&
+                  (kind == TargetKind::Vulkan || kind == TargetKind::Wgsl);
   if (device->isSoftware) {
     device->fillingBytes = kSoftwareBytes;
     note("running on a software adapter, not a GPU: " + device->name);

@@ -36,6 +36,8 @@ public:
 
   std::string name;
   bool isSoftware = false;
+  /// Whether its driver lowers the clock unless it is kept busy.
+  bool dozes = false;
   /// Of a call's arrays: far more than its caches hold.
   double fillingBytes = 512 << 20;
 };

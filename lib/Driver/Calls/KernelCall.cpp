@@ -106,6 +106,8 @@ public:
     return seconds;
   }
 
+  bool dozes() const override { return device.dozes; }
+
 private:
   Error allocate(void *&memory, size_t bytes) {
     return device.check(device.allocate(&memory, bytes),

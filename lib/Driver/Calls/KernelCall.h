@@ -38,6 +38,8 @@ public:
   virtual llvm::Error run() = 0;
   /// Returns the seconds that `count` calls take.
   virtual llvm::Expected<double> time(int64_t count) = 0;
+  /// Whether the processor slows down unless it is kept busy.
+  virtual bool dozes() const { return false; }
 };
 
 using KernelCallPtr = std::unique_ptr<KernelCall>;

@@ -8,6 +8,8 @@ using namespace fftc;
 
 /// Long enough to hide the clock, short enough to slip between interruptions.
 static constexpr double kRunSeconds = 200e-6;
+/// Long enough that the host's turns between runs leave a GPU hardly idle.
+static constexpr double kBusyRunSeconds = 10e-3;
 
 Expected<int64_t> fftc::chooseCount(KernelCall &call) {
   int64_t count = 1;
@@ -16,7 +18,7 @@ Expected<int64_t> fftc::chooseCount(KernelCall &call) {
     Expected<double> seconds = call.time(count);
     if (!seconds)
       return seconds.takeError();
-    if (*seconds >= kRunSeconds) {
+    if (*seconds >= (call.dozes() ? kBusyRunSeconds : kRunSeconds)) {
       ++longRuns;
     } else {
       longRuns = 0;

@@ -9,6 +9,8 @@ using namespace llvm;
 using namespace fftc;
 
 static constexpr double kDefaultSeconds = 0.2;
+/// Leaves a GPU's clock the time to rise.
+static constexpr double kWakingSeconds = 1;
 
 static Error benchKernel(const KernelInterface &kernel, int64_t batch, Jit &jit,
                          const Options &options) {
@@ -25,7 +27,8 @@ static Error benchKernel(const KernelInterface &kernel, int64_t batch, Jit &jit,
   if (!call)
     return call.takeError();
   Expected<double> seconds =
-      measure(**call, options.seconds.value_or(kDefaultSeconds));
+      measure(**call, options.seconds.value_or(
+                          (*call)->dozes() ? kWakingSeconds : kDefaultSeconds));
   if (!seconds)
     return seconds.takeError();
   double nanoseconds = 1e9 * *seconds;

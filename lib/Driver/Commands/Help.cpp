@@ -74,7 +74,7 @@ Options, in any place:
   --batch=N               bench, tune: the items in a call (default 1 and 32 KiB
                           of them; for a GPU, enough to fill it)
   --time=SECONDS          bench, tune: the time to spend on each kernel (default
-                          0.2 and 10)
+                          0.2 to 1, and 10)
   -h, --help              Show this text
   --version               Show the version
 
