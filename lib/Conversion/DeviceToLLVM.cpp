@@ -2,6 +2,7 @@
 
 #include "DeviceToLLVM.h"
 
+#include "FFT/Dialect/ScalarBytes.h"
 #include "Lowering.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -19,7 +20,7 @@ using namespace mlir;
 using namespace mlir::fft;
 
 static int64_t getBytes(VectorType type) {
-  return type.getNumElements() * type.getElementTypeBitWidth() / 8;
+  return type.getNumElements() * getScalarBytes(type);
 }
 
 /// Makes a store that may be unaligned test its address, which usually is not.
@@ -31,9 +32,8 @@ static void testAlignment(vector::StoreOp store) {
   VectorType type = store.getVectorType();
   Value base =
       memref::ExtractAlignedPointerAsIndexOp::create(builder, store.getBase());
-  Value offset =
-      arith::MulIOp::create(builder, store.getIndices().front(),
-                            getIndex(type.getElementTypeBitWidth() / 8));
+  Value offset = arith::MulIOp::create(builder, store.getIndices().front(),
+                                       getIndex(getScalarBytes(type)));
   Value address = arith::AddIOp::create(builder, base, offset);
   Value excess =
       arith::AndIOp::create(builder, address, getIndex(getBytes(type) - 1));

@@ -2,6 +2,7 @@
 
 #include "FFT/Conversion/Passes.h"
 #include "FFT/Dialect/FFTOps.h"
+#include "FFT/Dialect/ScalarBytes.h"
 #include "FFT/Dialect/Sharing.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -131,8 +132,7 @@ void LoopBuilder::lowerUnmaskedWrite(WriteOp write) {
   Value buffer = values.lookupOrDefault(write.getBuffer());
   Value value = values.lookupOrDefault(write.getValue());
   bool isVector = isa<VectorType>(value.getType());
-  unsigned scalarBytes =
-      write.getBuffer().getType().getElementTypeBitWidth() / 8;
+  unsigned scalarBytes = getScalarBytes(write.getBuffer());
   if (write.getShift() || write.getUnaligned()) {
     Value offset =
         lowerOffset(write.getAxes(), write.getIndex(), write.getShift());

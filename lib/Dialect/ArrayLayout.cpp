@@ -1,6 +1,7 @@
 //===- ArrayLayout.cpp - Where the elements of an array lie ---------------===//
 
 #include "FFT/Dialect/ArrayLayout.h"
+#include "FFT/Dialect/ScalarBytes.h"
 
 using namespace mlir;
 using namespace mlir::fft;
@@ -22,7 +23,7 @@ bool fft::areStridesInRange(ArrayRef<int64_t> shape,
 }
 
 int64_t fft::getPointeeBytes(ParameterAttr array) {
-  int64_t bytes = array.getScalarType().getIntOrFloatBitWidth() / 8;
+  int64_t bytes = getScalarBytes(array.getScalarType());
   return array.isComplex() && !array.getSplit() ? 2 * bytes : bytes;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Measurements.h"
 
+#include "FFT/Dialect/ScalarBytes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -32,8 +33,7 @@ static int64_t countScalars(Type type) {
 }
 
 static int64_t countBytes(Type type) {
-  return countScalars(type) *
-         getElementTypeOrSelf(type).getIntOrFloatBitWidth() / 8;
+  return countScalars(type) * getScalarBytes(type);
 }
 
 static int64_t countFlops(Operation *op) {

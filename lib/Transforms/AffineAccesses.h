@@ -3,13 +3,10 @@
 #ifndef FFT_LIB_TRANSFORMS_AFFINEACCESSES_H
 #define FFT_LIB_TRANSFORMS_AFFINEACCESSES_H
 
+#include "FFT/Dialect/ScalarBytes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 
 namespace mlir::fft {
-
-inline int64_t getScalarBytes(Value memory) {
-  return cast<MemRefType>(memory.getType()).getElementTypeBitWidth() / 8;
-}
 
 /// Returns the index in one iteration of `loop`, and the first of all others.
 inline int64_t evaluateIndex(AffineMap map, ValueRange operands,

@@ -1,6 +1,7 @@
 //===- KernelGraph.cpp - A kernel as formulas between arrays --------------===//
 
 #include "FFT/Transforms/KernelGraph.h"
+#include "FFT/Dialect/ScalarBytes.h"
 
 #include "FFT/Planner/Rules.h"
 
@@ -13,7 +14,7 @@ static int64_t getLongestAxisBytes(SignatureAttr signature) {
   for (ParameterAttr array : signature.getArrays())
     for (int64_t extent : array.getShape())
       longest = std::max(longest, extent);
-  return longest * 2 * (signature.getPrecision().getWidth() / 8);
+  return longest * 2 * getScalarBytes(signature.getPrecision());
 }
 
 /// Where halves are preferred, whole vectors pay only on an axis that is far
@@ -32,7 +33,7 @@ static Machine chooseVectors(KernelOp kernel) {
 
 Platform fft::getPlatform(KernelOp kernel, Vectorizer vectorizer) {
   return {chooseVectors(kernel),
-          kernel.getSignature().getPrecision().getWidth() / 8, vectorizer,
+          getScalarBytes(kernel.getSignature().getPrecision()), vectorizer,
           DeviceAttr::lookup(kernel),
           llvm::any_of(kernel.getSignature().getArrays(), [](auto array) {
             return array.getScalarType().isBF16();
@@ -66,7 +67,7 @@ View KernelGraph::getView(ColumnId id) const {
     return view;
   if (parameter.getSplit())
     view.storage = Storage::Split;
-  view.scalarBytes = parameter.getScalarType().getIntOrFloatBitWidth() / 8;
+  view.scalarBytes = getScalarBytes(parameter.getScalarType());
   view.isInteger = parameter.getScalarType().isInteger();
   view.axes.clear();
   for (auto [extent, stride] :

@@ -1,6 +1,7 @@
 //===- OrderTables.cpp - Constant columns in the order they are read ------===//
 
 #include "Codelets/Lanes.h"
+#include "FFT/Dialect/ScalarBytes.h"
 #include "FFT/Transforms/Passes.h"
 
 namespace mlir::fft {
@@ -41,7 +42,7 @@ static bool runsTogether(Value axis) {
 static DenseElementsAttr pick(TableOp table, BufferType type,
                               ArrayRef<int64_t> places) {
   auto source = cast<DenseElementsAttr>(table.getValue());
-  int64_t bytes = type.getScalarType().getIntOrFloatBitWidth() / 8;
+  int64_t bytes = getScalarBytes(type.getScalarType());
   int64_t parts = type.isComplex() ? 2 : 1;
   std::vector<char> data;
   data.reserve(places.size() * parts * bytes);

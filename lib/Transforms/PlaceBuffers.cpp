@@ -1,6 +1,7 @@
 //===- PlaceBuffers.cpp - Scratch on the stack or in the workspace --------===//
 
 #include "FFT/Dialect/FFTOps.h"
+#include "FFT/Dialect/ScalarBytes.h"
 #include "FFT/Dialect/Sharing.h"
 #include "FFT/Support/CInterface.h"
 #include "FFT/Transforms/Passes.h"
@@ -66,7 +67,7 @@ static std::vector<Buffer> findBuffers(func::FuncOp function,
   std::vector<Buffer> buffers;
   function.walk([&](memref::AllocaOp op) {
     MemRefType type = op.getType();
-    int64_t bytes = type.getNumElements() * type.getElementTypeBitWidth() / 8;
+    int64_t bytes = type.getNumElements() * getScalarBytes(type);
     Span life;
     for (Operation *user : op->getUsers()) {
       Operation *outer = op->getBlock()->findAncestorOpInBlock(*user);

@@ -2,6 +2,7 @@
 
 #include "Accesses.h"
 
+#include "FFT/Dialect/ScalarBytes.h"
 #include "LinearIndex.h"
 #include "NarrowTypes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -25,7 +26,7 @@ struct Access {
   LinearIndex index;
 
   bool isStore() const { return op->getNumResults() == 0; }
-  int64_t getScalarBytes() const { return scalar.getIntOrFloatBitWidth() / 8; }
+  int64_t getScalarBytes() const { return fft::getScalarBytes(scalar); }
 };
 
 class AccessRewriter {

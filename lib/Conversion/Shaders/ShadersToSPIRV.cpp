@@ -2,6 +2,7 @@
 
 #include "FFT/Conversion/Passes.h"
 #include "FFT/Conversion/Shaders.h"
+#include "FFT/Dialect/ScalarBytes.h"
 #include "NarrowTypes.h"
 #include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
 #include "mlir/Conversion/MathToSPIRV/MathToSPIRV.h"
@@ -30,8 +31,7 @@ using spirv::StorageClass;
 
 static int64_t getBytes(Type element) {
   auto vector = dyn_cast<VectorType>(element);
-  return getElementTypeOrSelf(element).getIntOrFloatBitWidth() / 8 *
-         (vector ? vector.getNumElements() : 1);
+  return getScalarBytes(element) * (vector ? vector.getNumElements() : 1);
 }
 
 /// Only the member of a struct can be declared read-only.

@@ -2,6 +2,7 @@
 
 #include "HostArray.h"
 #include "FFT/Dialect/Overlap.h"
+#include "FFT/Dialect/ScalarBytes.h"
 #include "FFT/Support/Half.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -54,7 +55,7 @@ HostArray::HostArray(ParameterAttr type, int64_t batch)
     : type(type), scalarType(type.getScalarType()),
       axes(getArrayAxes(type, batch)),
       elements(type.getSize() * (type.getBatched() ? batch : 1)),
-      scalarBytes(scalarType.getIntOrFloatBitWidth() / 8),
+      scalarBytes(getScalarBytes(scalarType)),
       pointeeBytes(getPointeeBytes(type)), parts(type.isComplex() ? 2 : 1) {}
 
 Expected<HostArrays> HostArray::overlay(ArrayRef<ParameterAttr> types,

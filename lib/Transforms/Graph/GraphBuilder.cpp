@@ -1,6 +1,7 @@
 //===- GraphBuilder.cpp - The entries of a kernel's values ----------------===//
 
 #include "GraphBuilder.h"
+#include "FFT/Dialect/ScalarBytes.h"
 
 #include "Results.h"
 
@@ -15,7 +16,7 @@ static constexpr int64_t kMaxConstantWork = 1 << 30;
 GraphBuilder::GraphBuilder(KernelOp kernel)
     : kernel(kernel), dependences(kernel),
       onDevice(DeviceAttr::lookup(kernel).has_value()),
-      scalarBytes(kernel.getSignature().getPrecision().getWidth() / 8) {
+      scalarBytes(getScalarBytes(kernel.getSignature().getPrecision())) {
   graph.signature = kernel.getSignature();
   auto addParameter = [&](ParameterAttr array) {
     return graph.addColumn({array.getSize(), array.isComplex(), scalarBytes,
