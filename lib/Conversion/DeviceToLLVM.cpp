@@ -19,10 +19,6 @@
 using namespace mlir;
 using namespace mlir::fft;
 
-static int64_t getBytes(VectorType type) {
-  return type.getNumElements() * getScalarBytes(type);
-}
-
 /// Makes a store that may be unaligned test its address, which usually is not.
 static void testAlignment(vector::StoreOp store) {
   ImplicitLocOpBuilder builder(store.getLoc(), store);
@@ -36,7 +32,7 @@ static void testAlignment(vector::StoreOp store) {
                                        getIndex(getScalarBytes(type)));
   Value address = arith::AddIOp::create(builder, base, offset);
   Value excess =
-      arith::AndIOp::create(builder, address, getIndex(getBytes(type) - 1));
+      arith::AndIOp::create(builder, address, getIndex(countBytes(type) - 1));
   Value isAligned = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
                                           excess, getIndex(0));
   auto choice = scf::IfOp::create(builder, isAligned, /*withElseRegion=*/true);
@@ -47,12 +43,12 @@ static void testAlignment(vector::StoreOp store) {
 /// Without an alignment, a vector access would be split into scalars.
 static void alignVectors(gpu::GPUModuleOp module) {
   module.walk([](vector::LoadOp load) {
-    load.setAlignment(getBytes(load.getVectorType()));
+    load.setAlignment(countBytes(load.getVectorType()));
   });
   module.walk([](vector::StoreOp store) {
     if (store.getAlignment())
       testAlignment(store);
-    store.setAlignment(getBytes(store.getVectorType()));
+    store.setAlignment(countBytes(store.getVectorType()));
   });
 }
 

@@ -32,10 +32,6 @@ static int64_t countScalars(Type type) {
   return shaped ? shaped.getNumElements() : 1;
 }
 
-static int64_t countBytes(Type type) {
-  return countScalars(type) * getScalarBytes(type);
-}
-
 static int64_t countFlops(Operation *op) {
   if (auto product = dyn_cast<nvgpu::MmaSyncOp>(op))
     return 2 * countScalars(product.getType()) *

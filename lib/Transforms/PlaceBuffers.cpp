@@ -67,7 +67,7 @@ static std::vector<Buffer> findBuffers(func::FuncOp function,
   std::vector<Buffer> buffers;
   function.walk([&](memref::AllocaOp op) {
     MemRefType type = op.getType();
-    int64_t bytes = type.getNumElements() * getScalarBytes(type);
+    int64_t bytes = countBytes(type);
     Span life;
     for (Operation *user : op->getUsers()) {
       Operation *outer = op->getBlock()->findAncestorOpInBlock(*user);

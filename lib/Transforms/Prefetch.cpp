@@ -77,7 +77,7 @@ static void addLine(Lines &lines, Access access, AffineForOp loop) {
 static double getFootprint(Value memory, AffineForOp loop, size_t lines) {
   auto type = cast<MemRefType>(memory.getType());
   if (type.hasStaticShape())
-    return static_cast<double>(type.getNumElements() * getScalarBytes(memory));
+    return static_cast<double>(countBytes(type));
   // A loop of unknown length is one over a batch.
   auto bytes = static_cast<double>(lines * kCacheLineBytes);
   for (; loop; loop = loop->getParentOfType<AffineForOp>())

@@ -28,8 +28,7 @@ using Stores = SmallVector<AffineVectorStoreOp>;
 static constexpr int64_t kMaxUnrolling = 4;
 
 static int64_t getBytes(AffineVectorStoreOp store) {
-  return store.getVectorType().getNumElements() *
-         getScalarBytes(store.getMemRef());
+  return countBytes(store.getVectorType());
 }
 
 static bool isReadIn(Value memory, AffineForOp loop) {

@@ -16,6 +16,12 @@ inline int64_t getScalarBytes(Value value) {
   return getScalarBytes(value.getType());
 }
 
+/// Returns the bytes of all scalars of a type whose shape, if any, is static.
+inline int64_t countBytes(Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return getScalarBytes(type) * (shaped ? shaped.getNumElements() : 1);
+}
+
 } // namespace mlir::fft
 
 #endif // FFT_DIALECT_SCALARBYTES_H

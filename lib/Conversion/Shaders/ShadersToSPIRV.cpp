@@ -29,11 +29,6 @@ using namespace mlir::fft;
 using spirv::Capability;
 using spirv::StorageClass;
 
-static int64_t getBytes(Type element) {
-  auto vector = dyn_cast<VectorType>(element);
-  return getScalarBytes(element) * (vector ? vector.getNumElements() : 1);
-}
-
 /// Only the member of a struct can be declared read-only.
 static Type getReadOnlyType(Type element) {
   return spirv::StructType::get(element, 0,
@@ -154,7 +149,7 @@ void ModuleBuilder::loadArguments() {
 
 /// The constant is added in 64 bits, where a driver can make it an immediate.
 Value ModuleBuilder::getAddress(Value view, Value index) {
-  int64_t bytes = getBytes(getElementTypeOrSelf(view)), offset = 0;
+  int64_t bytes = countBytes(getElementTypeOrSelf(view)), offset = 0;
   if (auto sum = index.getDefiningOp<arith::AddIOp>())
     if (std::optional<int64_t> constant = getConstantIntValue(sum.getRhs()))
       std::tie(index, offset) = std::pair(sum.getLhs(), *constant);
@@ -190,7 +185,7 @@ void ModuleBuilder::lowerAccess(Operation *op, Value memory, Value index) {
     flags =
         builder.getAttr<spirv::MemoryAccessAttr>(spirv::MemoryAccess::Aligned);
     alignment =
-        builder.getI32IntegerAttr(static_cast<int32_t>(getBytes(element)));
+        builder.getI32IntegerAttr(static_cast<int32_t>(countBytes(element)));
   }
   if (auto store = dyn_cast<memref::StoreOp>(op))
     spirv::StoreOp::create(builder, pointer, store.getValue(), flags,
