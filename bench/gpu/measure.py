@@ -34,9 +34,12 @@ class Method:
     is_quick: bool
     with_cufft: bool
     with_errors: bool
+    with_times: bool
 
     @property
     def rounds(self) -> int:
+        if not self.with_times:
+            return 0
         return 3 if self.is_quick else 15
 
     @property

@@ -58,7 +58,9 @@ def race_case(worker: Worker, folder: Folder, case: Case, method: Method) -> Res
 
 def run(folder: Folder, cases: list[Case], options: argparse.Namespace) -> None:
     with_errors = not options.no_errors and has_long_double_fft()
-    method = Method(options.bytes, options.quick, not options.no_cufft, with_errors)
+    method = Method(
+        options.bytes, options.quick, not options.no_cufft, with_errors, not options.no_times
+    )
     with closing(Worker()) as worker:
         setup = f"{worker.call(describe_setup, method)}, over {method.bytes / 2**20:.4g} MiB"
         print(f"{setup}.", flush=True)
@@ -96,6 +98,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--quick", action="store_true", help="fewer runs: for tuning, not for figures")
     add("--no-cufft", action="store_true", help="check against NumPy, and race the copy alone")
     add("--no-errors", action="store_true", help="leave out the table of rounding errors")
+    add("--no-times", action="store_true", help="only check each kernel, as for a sanitizer")
     add("--json", type=Path, metavar="FILE", help="also write all results there")
 
 

@@ -61,6 +61,11 @@ def test_prepared_race_goes_on_after_failures(tmp_path):
 
     assert python(folder / "run", *SMALL, "--sizes", "64").returncode == 0
 
+    done = python(folder / "run", *SMALL, "--no-times", "--json", tmp_path / "results.json")
+    assert "16 f32: wrong: differs from NumPy" in done.stderr
+    cases = json.loads((tmp_path / "results.json").read_text())["cases"]
+    assert [case["microseconds"] for case in cases] == [{}, {}, {}]
+
 
 def race_convolutions(sizes, tmp_path):
     results = tmp_path / "results.json"
