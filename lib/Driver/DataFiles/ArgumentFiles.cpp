@@ -4,6 +4,7 @@
 #include "Arrangement.h"
 #include "Errors.h"
 #include "FFT/Data/Number.h"
+#include "FFT/Dialect/ScalarBytes.h"
 #include "FFT/Support/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,7 +22,7 @@ ScalarType fftc::getScalarType(ParameterAttr type) {
   return {scalar.isUnsignedInteger() ? ScalarType::Unsigned
           : scalar.isInteger()       ? ScalarType::Signed
                                      : ScalarType::Float,
-          scalar.getIntOrFloatBitWidth() / 8};
+          static_cast<unsigned>(mlir::fft::getScalarBytes(scalar))};
 }
 
 static bool holds(ParameterAttr type, Real value) {
