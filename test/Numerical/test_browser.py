@@ -166,7 +166,11 @@ def take_picture(page):
 
 def test_spectrogram_page(page):
     page.visit("index.html")
-    (first, screenshot), (second, _) = take_picture(page), take_picture(page)
+    # The siren repeats every second, so pictures at times left to chance can be alike.
+    page.run("performance.now = () => 5000")
+    first, screenshot = take_picture(page)
+    page.run("performance.now = () => 5250")
+    second, _ = take_picture(page)
     if path := os.environ.get("FFTC_SCREENSHOT"):
         Path(path).write_bytes(screenshot)
     tone, silence, siren = 1000 * 512 // 16000, 8, slice(90, 230)
